@@ -1,8 +1,5 @@
 """word2vec, doc2vec and GloVe against calculus, plain loops, planted structure and gensim."""
 
-import os
-import subprocess
-import sys
 import threading
 from functools import partial
 
@@ -11,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
-from scipy.special import log_expit
+from scipy.special import expit, log_expit
 from scipy.stats import spearmanr
 
 import embedding_analysis as ea
-from meaning.methods import compiling, kernels, sampling
+from meaning.methods import kernels, sampling
 from meaning.methods.compiling import run_compiled
 from meaning.methods.corpus import encode
 from meaning.methods.counting import cooccurrence, pmi
@@ -26,10 +23,9 @@ from meaning.methods.glove import CELL, glove_weight, train_glove
 from meaning.methods.retrieval import partner_ranks
 from meaning.methods.rows import as_table
 from meaning.methods.sampling import Sampler, keep_probability, noise_distribution
-from meaning.methods.word2vec import one_update, train_word2vec
+from meaning.methods.word2vec import MAX_INPUTS, one_update, run_batch, train_word2vec
 from meaning.sources.sotu import address_sentences
 from meaning.sources.word_benchmarks import benchmark_path
-from settings import COURSE_DIR
 
 D = 12  # not a multiple of eight, so rows are padded
 
@@ -78,30 +74,43 @@ def test_update_follows_finite_differences(dimensions, negatives):
 
 
 @pytest.mark.parametrize("loop", [kernels.skipgram, kernels.cbow, kernels.dbow])
-def test_loops_match_numerical_descent_example_by_example(loop):
+def test_loops_match_numerical_descent_update_by_update(loop):
     # With four words, noise repeats itself and hits the true word.
-    corpus = encode([list("abcab"), ["d"], list("dca")])
-    batch = Sampler(corpus, 2, 3, 0, 0.75).draw(0, np.random.default_rng(0))
+    corpus = encode([list("abcab"), ["d"], list("dca"), list("abcd" * 4)])
+    batch = Sampler(corpus, 12, 3, 0, 0.75).draw(0, np.random.default_rng(0))
+    assert (batch.stops - batch.starts - 1).max() > MAX_INPUTS
     W, U = np.random.default_rng(1).normal(0, 0.4, (2, 4, D))
     tables, rate, total = (as_table(W), as_table(U)), 0.1, 0
 
+    def loss(inputs, contexts):
+        return sum(pair_loss(v, contexts) for v in inputs)
+
     for i, targets in enumerate(batch.targets):
         near = [batch.targets[j, 0] for j in range(batch.starts[i], batch.stops[i]) if j != i]
-        examples = {
-            kernels.skipgram: [[word] for word in near],
-            kernels.cbow: [near] if near else [],
+        updates = {
+            kernels.skipgram: [near[:MAX_INPUTS], near[MAX_INPUTS:]],
+            kernels.cbow: [near],
             kernels.dbow: [[batch.sentence_of[i]]],
         }
-        for inputs in examples[loop]:
-            v = W[inputs].mean(axis=0)
-            total += pair_loss(v, U[targets])
-            np.add.at(W, inputs, -rate * gradient(partial(pair_loss, targets=U[targets]), v))
-            np.add.at(U, targets, -rate * gradient(partial(pair_loss, v), U[targets]))
+        for words in filter(None, updates[loop]):
+            inputs = W[words].mean(axis=0, keepdims=True) if loop is kernels.cbow else W[words]
+            total += loss(inputs, U[targets])
+            np.add.at(W, words, -rate * gradient(partial(loss, contexts=U[targets]), inputs))
+            np.add.at(U, targets, -rate * gradient(partial(loss, inputs), U[targets]))
 
-    assert run_compiled(loop, *tables, batch, np.float32(rate)) == pytest.approx(total, rel=1e-5)
+    assert run_batch(loop, *tables, batch, rate) == pytest.approx(total, rel=1e-5)
     for table, expected in zip(tables, (W, U), strict=True):
         np.testing.assert_allclose(table["vector"][:, :D], expected, atol=1e-4)
         assert not table["vector"][:, D:].any()
+
+
+@given(st.floats(-85, 200), st.floats(-200, 85))
+def test_the_sigmoid_and_its_loss_are_right_at_any_score(true_score, noise_score):
+    scores = np.float32([true_score, noise_score]).astype(float)
+    moved = one_update([1, 0], np.c_[scores, [0, 0]], rate=1)
+    expected = -log_expit(scores * [1, -1]).sum()
+    assert moved.loss == pytest.approx(expected, rel=1e-6, abs=1e-6)
+    np.testing.assert_allclose(moved.targets[:, 0], scores + [1, 0] - expit(scores), 2e-7, 5e-7)
 
 
 def test_glove_takes_adagrad_steps_along_finite_differences():
@@ -113,7 +122,7 @@ def test_glove_takes_adagrad_steps_along_finite_differences():
     state = kernels.GloveState(x[:, D].astype("f4"), ones, np.ones(2, "f4"))
     cell = np.array([(0, 1, 2.5, 0.7)], CELL)
     for _ in range(3):
-        reported = run_compiled(kernels.glove, table, state, cell, np.float32(0.1))
+        reported = run_compiled(kernels.glove, table, state, cell, rate=0.1)
         assert reported == pytest.approx(loss(x), rel=1e-4)
         slope = gradient(loss, x)
         squares += slope**2
@@ -157,6 +166,12 @@ def test_batches_hold_every_word_once_however_long_the_sentences(lengths):
     assert np.concatenate([batch.targets[:, 0] for batch in batches]).tolist() == list(corpus.ids)
     owners = np.concatenate([batch.sentence_of for batch in batches])
     assert owners.tolist() == list(np.repeat(range(len(lengths)), lengths))
+
+
+def test_progress_through_the_text_is_counted_in_sentences(monkeypatch):
+    monkeypatch.setattr(sampling, "BATCH_TOKENS", 8)
+    sampler = Sampler(encode([["a"] * length for length in (2, 2, 4, 32)]), 2, 1, 0, 0.75)
+    assert sampler.shares_before.tolist() == [0, 12 / 16, 13 / 16, 14 / 16, 15 / 16, 1]
 
 
 def test_draws_have_the_stated_frequencies():
@@ -319,7 +334,7 @@ def test_subsampling_everything_away_is_an_error():
 def test_an_interrupt_drops_the_waiting_batches_and_leaves_no_thread():
     learnt, never = [], threading.Event()
 
-    def learn(number, done, random):
+    def learn(number, epoch, random):
         learnt.append(number)
         if number == 3:
             raise KeyboardInterrupt
@@ -330,43 +345,3 @@ def test_an_interrupt_drops_the_waiting_batches_and_leaves_no_thread():
         list(descend(learn, batches=2000, epochs=2, workers=2, seed=0, name=""))
     assert len(learnt) < 1000
     assert not [one for one in threading.enumerate() if one.name.startswith("training")]
-
-
-@pytest.fixture
-def cache_dir(tmp_path, monkeypatch):
-    monkeypatch.setenv("CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(compiling, "_LOOPS", {})
-    return tmp_path / "cache"
-
-
-def test_another_process_reuses_the_compiled_code(cache_dir):
-    one_update([1, 0], [[0, 1]], 0.1)
-    program = "from meaning.methods.word2vec import *; print(one_update([1, 0], [[0, 1]], 1).v)"
-    environment = {**os.environ, "NUMBA_DEBUG_CACHE": "1"}
-    printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
-    assert "data loaded" in printed and "saved" not in printed and "[1.  0.5]" in printed
-    assert list(cache_dir.rglob("*.nbc")) and not list((COURSE_DIR / "meaning").rglob("*.nbc"))
-
-
-def test_trains_where_no_cache_can_be_made(cache_dir):
-    cache_dir.write_text("a file in the folder's place")
-    assert one_update([1, 0], [[0, 1]], 1).v.tolist() == [1, 0.5]
-    assert not list((COURSE_DIR / "meaning").rglob("*.nbc"))
-
-
-def test_trains_when_the_disk_is_full(cache_dir, monkeypatch):
-    def refuse(*_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr("numba.core.caching.IndexDataCacheFile.save", refuse)
-    assert one_update([1, 0], [[0, 1]], 1).v.tolist() == [1, 0.5]
-
-
-def test_a_damaged_cache_is_made_again(cache_dir):
-    one_update([1, 0], [[0, 1]], 1)
-    for file in cache_dir.rglob("*.nb?"):
-        file.write_bytes(b"")
-    for _ in range(2):
-        compiling._LOOPS.clear()
-        assert one_update([1, 0], [[0, 1]], 1).v.tolist() == [1, 0.5]
-    assert [file.stat().st_size > 0 for file in cache_dir.rglob("*.nb?")] == [True, True]

@@ -12,9 +12,9 @@ from embedding_analysis import Vectors
 from meaning.methods.corpus import check_positive
 from meaning.sources.progress import progress
 
-#: Given a batch's number, the share of the training already done and a source of randomness,
+#: Given a batch's number, the number of epochs already done and a source of randomness,
 #: learn from that batch. Return the sum of its losses and the number of its examples.
-Learn = Callable[[int, float, np.random.Generator], tuple[float, int]]
+Learn = Callable[[int, int, np.random.Generator], tuple[float, int]]
 
 
 class TrainedVectors(Vectors):
@@ -66,7 +66,7 @@ def descend(
 
     def learn_batch(turn: int) -> tuple[float, int]:
         random = np.random.default_rng([seed, 1, turn])
-        return learn(turn % batches, turn / (epochs * batches), random)
+        return learn(turn % batches, turn // batches, random)
 
     pool = ThreadPoolExecutor(workers, "training")
     try:

@@ -46,7 +46,7 @@ def train_doc2vec(
 
     D = as_table(small_random_vectors(len(names), dimensions, seed) * (lengths[order, None] > 0))
     U = as_table(np.zeros((len(corpus.words), dimensions), np.float32))
-    learn = predictor(kernels.dbow, D, U, sampler, learning_rate)
+    learn = predictor(kernels.dbow, D, U, sampler, learning_rate, epochs)
     history = list(descend(learn, len(sampler), epochs, workers, seed, name))
     contexts = Vectors(corpus.words, U["vector"][:, :dimensions], f"{name}, words")
     return TrainedVectors(names, D["vector"][order.argsort(), :dimensions], name, contexts, history)

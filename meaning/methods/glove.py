@@ -61,9 +61,9 @@ def train_glove(
     squares = as_table(np.ones(table["vector"].shape, np.float32))
     state = kernels.GloveState(np.zeros(rows, np.float32), squares, np.ones(rows, np.float32))
 
-    def learn(number: int, done: float, random: np.random.Generator) -> tuple[float, int]:
-        batch, rate = batches[number], np.float32(learning_rate)  # AdaGrad slows down by itself
-        return run_compiled(kernels.glove, table, state, batch, rate), len(batch)
+    def learn(number: int, epoch: int, random: np.random.Generator) -> tuple[float, int]:
+        batch = batches[number]  # at a constant rate: AdaGrad slows down by itself
+        return run_compiled(kernels.glove, table, state, batch, rate=learning_rate), len(batch)
 
     history = list(descend(learn, len(batches), epochs, workers, seed, name))
     W, U = np.split(table["vector"][:, :dimensions], 2)

@@ -2,7 +2,7 @@
 
 `W` holds the word vectors and `U` the context vectors. `read(U, i)` is a fast `U[i]`, and
 `write(U, i, u)` a fast `U[i] = u`. Each loop changes its tables in place and returns the sum of
-its losses. They share this file because numba renews a loop's cache only when its file changes.
+its losses.
 """
 
 from math import exp, log, sqrt
@@ -14,26 +14,42 @@ from meaning.methods.compiling import inner
 from meaning.methods.rows import read, write, zero_row
 
 
-@inner
-def update(v: Any, U: ndarray, targets: ndarray, rate: float, errors: ndarray) -> tuple[Any, float]:
-    """Learn from one example: `targets[0]` was seen with `v`, and the other targets are noise.
+class Desk(NamedTuple):
+    """One worker's space for `update`, made once because making arrays is slow."""
 
-    Move the targets' context vectors. Return the step that `v` should take, and the loss.
+    inputs: ndarray  # the vectors that are to predict
+    steps: ndarray  # where each of them should move
+    errors: ndarray  # a row for each input, and a column for each target
+    signs: ndarray  # one row: 1 for the true target, -1 for noise, 0 for padding
+
+
+@inner
+def update(desk: Desk, count: int, U: ndarray, targets: ndarray, rate: float) -> float:
+    """Learn that `targets[0]` was seen with `count` inputs, and that the other targets are noise.
+
+    Move the targets' context vectors, leave each input's step on the desk, and return the loss.
     """
+    inputs, steps, errors, signs = desk
+    sign, loss = read(signs, 0), 0.0
+    for i in range(count):
+        v = read(inputs, i)
+        for t in range(len(targets)):
+            write(errors, (i, t), v @ read(U, targets[t]))  # the scores, for now
+    for i in range(count):
+        p_right = 1 / (1 + exp(-1 * sign * read(errors, i)))
+        write(errors, i, rate * sign * (1 - p_right))  # rate * (label - sigmoid(score))
+        loss -= log(p_right) @ (sign * sign)
+    for i in range(count):
+        step = zero_row(U)
+        for t in range(len(targets)):
+            step += read(errors, (i, t)) * read(U, targets[t])
+        write(steps, i, step)
     for t in range(len(targets)):
-        errors[t] = v @ read(U, targets[t])  # the scores, for now
-    likelihood = 1.0
-    for t in range(len(targets)):
-        sign = 1 if t == 0 else -1
-        p_right = 1 / (1 + exp(-sign * errors[t]))
-        likelihood *= p_right
-        errors[t] = sign * (1 - p_right)  # label - sigmoid(score)
-    step = zero_row(U)
-    for t in range(len(targets)):
-        step += rate * errors[t] * read(U, targets[t])
-    for t in range(len(targets)):
-        write(U, targets[t], read(U, targets[t]) + rate * errors[t] * v)
-    return step, -log(likelihood)
+        u = read(U, targets[t])
+        for i in range(count):
+            u += read(errors, (i, t)) * read(inputs, i)
+        write(U, targets[t], u)
+    return loss
 
 
 class Batch(NamedTuple):
@@ -43,27 +59,29 @@ class Batch(NamedTuple):
     starts: ndarray  # the window around place i is range(starts[i], stops[i])
     stops: ndarray
     sentence_of: ndarray  # the number of the sentence or document that place i is in
-    errors: ndarray  # working space, with a number for each target
 
 
-def skipgram(W: ndarray, U: ndarray, batch: Batch, rate: float) -> float:
+def skipgram(W: ndarray, U: ndarray, batch: Batch, desk: Desk, rate: float) -> float:
     """Each word of a window predicts the word at its centre."""
-    targets, starts, stops, _, errors = batch
-    total = 0.0
+    targets, starts, stops, _ = batch
+    total, room = 0.0, len(desk.inputs)
     for i in range(len(targets)):
-        shared = targets[i]  # one draw of noise words serves the whole window
-        for j in range(starts[i], stops[i]):
-            if j != i:
-                word = targets[j, 0]
-                step, loss = update(read(W, word), U, shared, rate, errors)
-                write(W, word, read(W, word) + step)
-                total += loss
+        last = stops[i] - 1
+        for first in range(starts[i], last, room):  # once, unless the window is very wide
+            count = min(room, last - first)
+            for k in range(count):
+                j = first + k + (first + k >= i)  # step over the centre
+                write(desk.inputs, k, read(W, targets[j, 0]))
+            total += update(desk, count, U, targets[i], rate)
+            for k in range(count):
+                j = first + k + (first + k >= i)
+                write(W, targets[j, 0], read(W, targets[j, 0]) + read(desk.steps, k))
     return total
 
 
-def cbow(W: ndarray, U: ndarray, batch: Batch, rate: float) -> float:
+def cbow(W: ndarray, U: ndarray, batch: Batch, desk: Desk, rate: float) -> float:
     """The mean of a window's words predicts the word at its centre."""
-    targets, starts, stops, _, errors = batch
+    targets, starts, stops, _ = batch
     total = 0.0
     for i in range(len(targets)):
         neighbours, summed = stops[i] - starts[i] - 1, zero_row(W)
@@ -72,24 +90,25 @@ def cbow(W: ndarray, U: ndarray, batch: Batch, rate: float) -> float:
         for j in range(starts[i], stops[i]):
             if j != i:
                 summed += read(W, targets[j, 0])
-        step, loss = update(1 / neighbours * summed, U, targets[i], rate, errors)
+        write(desk.inputs, 0, 1 / neighbours * summed)
+        total += update(desk, 1, U, targets[i], rate)
         # As in the original word2vec, each word takes the whole step, so the mean does too.
+        step = read(desk.steps, 0)
         for j in range(starts[i], stops[i]):
             if j != i:
                 write(W, targets[j, 0], read(W, targets[j, 0]) + step)
-        total += loss
     return total
 
 
-def dbow(documents: ndarray, U: ndarray, batch: Batch, rate: float) -> float:
+def dbow(documents: ndarray, U: ndarray, batch: Batch, desk: Desk, rate: float) -> float:
     """A document's vector predicts each of its words."""
-    targets, _, _, document_of, errors = batch
+    targets, _, _, document_of = batch
     total = 0.0
     for i in range(len(targets)):
         document = document_of[i]
-        step, loss = update(read(documents, document), U, targets[i], rate, errors)
-        write(documents, document, read(documents, document) + step)
-        total += loss
+        write(desk.inputs, 0, read(documents, document))
+        total += update(desk, 1, U, targets[i], rate)
+        write(documents, document, read(documents, document) + read(desk.steps, 0))
     return total
 
 

@@ -5,10 +5,9 @@ more than the sums. A `Row` has its length in its type, so the same expression c
 straight run of instructions on eight numbers each. Rows exist only inside compiled loops.
 """
 
-import math
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -19,8 +18,8 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 LANES = 8
 _LINE_BYTES = 64
-_BLOCK = ir.VectorType(ir.FloatType(), LANES)
-_FLAGS = ("contract", "nsz")  # allow fused multiply-add
+BLOCK = ir.VectorType(ir.FloatType(), LANES)
+FLAGS = ("contract", "nsz")  # allow fused multiply-add
 
 
 def as_table(matrix: np.ndarray) -> np.ndarray:
@@ -46,7 +45,7 @@ class Row(types.Type):
 @register_model(Row)
 class _RowModel(models.PrimitiveModel):
     def __init__(self, manager: Any, row: Row) -> None:
-        super().__init__(manager, row, ir.ArrayType(_BLOCK, row.blocks))
+        super().__init__(manager, row, ir.ArrayType(BLOCK, row.blocks))
 
 
 def _row_of(table: Any) -> Any:
@@ -54,31 +53,41 @@ def _row_of(table: Any) -> Any:
     return types.float32 if table.dtype == types.float32 else Row(table.dtype.size // (4 * LANES))
 
 
+def _held_at(table: Any, index: Any) -> Any:
+    return types.float32 if isinstance(index, types.BaseTuple) else _row_of(table)
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     table, index = signature.args[:2]
-    first = context.make_array(table)(context, builder, values[0]).data
-    place = builder.gep(first, [context.cast(builder, values[1], index, types.intp)])
-    return builder.bitcast(place, context.get_value_type(_row_of(table)).as_pointer())
+    steps = [(values[1], index)]
+    if isinstance(index, types.BaseTuple):
+        steps = list(zip(cgutils.unpack_tuple(builder, values[1]), index, strict=True))
+    held = context.get_value_type(_held_at(table, index))
+    place = context.make_array(table)(context, builder, values[0]).data
+    for value, kind in steps:  # down to the row, then along it
+        place = builder.gep(place, [context.cast(builder, value, kind, types.intp)])
+        place = builder.bitcast(place, held.as_pointer())
+    return place
 
 
 @intrinsic
 def read(_: Any, table: Any, index: Any) -> Any:
-    """Return row `index` of a table."""
+    """Return a row of a table or, if `index` is a row and a column, one number."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
 
-    return _row_of(table)(table, index), generate
+    return _held_at(table, index)(table, index), generate
 
 
 @intrinsic
-def write(_: Any, table: Any, index: Any, row: Any) -> Any:
-    """Replace row `index` of a table."""
+def write(_: Any, table: Any, index: Any, value: Any) -> Any:
+    """Replace what `read(table, index)` returns."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, signature, values), align=4)
 
-    return types.void(table, index, _row_of(table)), generate
+    return types.void(table, index, _held_at(table, index)), generate
 
 
 @intrinsic
@@ -96,31 +105,31 @@ def _blocks(context: Any, builder: Any, signature: Any, values: Any) -> list[lis
         if isinstance(kind, Row):
             operands.append(cgutils.unpack_tuple(builder, value))
             continue
-        number, block = context.cast(builder, value, kind, types.float32), _BLOCK(None)
+        number, block = context.cast(builder, value, kind, types.float32), BLOCK(None)
         for lane in range(LANES):
             block = builder.insert_element(block, number, ir.IntType(32)(lane))
         operands.append([block] * count)
     return operands
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any, **options: Any) -> Any:
+def call_llvm(builder: Any, name: str, result: Any, *values: Any, **options: Any) -> Any:
     kind = ir.FunctionType(result, [value.type for value in values])
     function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f32")
     return builder.call(function, values, **options)
 
 
-def _row_among(left: Any, right: Any) -> Row | None:
+def row_among(left: Any, right: Any) -> Row | None:
     return next((kind for kind in (left, right) if isinstance(kind, Row)), None)
 
 
 def _define_arithmetic(instruction: str, *operations: Callable[..., Any]) -> None:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pairs = zip(*_blocks(context, builder, signature, values), strict=True)
-        results = [getattr(builder, instruction)(*pair, flags=_FLAGS) for pair in pairs]
+        results = [getattr(builder, instruction)(*pair, flags=FLAGS) for pair in pairs]
         return cgutils.pack_array(builder, results)
 
     for operation in operations:
-        type_callable(operation)(lambda _: _row_among)
+        type_callable(operation)(lambda _: row_among)
         for operands in [(Row, Row), (types.Number, Row), (Row, types.Number)]:
             lower_builtin(operation, *operands)(generate)
 
@@ -129,21 +138,15 @@ _define_arithmetic("fadd", operator.add, operator.iadd)
 _define_arithmetic("fsub", operator.sub)
 _define_arithmetic("fmul", operator.mul)
 _define_arithmetic("fdiv", operator.truediv)
-type_callable(math.sqrt)(lambda _: lambda row: _row_among(row, row))
-type_callable(operator.matmul)(lambda _: lambda v, u: _row_among(v, u) and types.float32)
-
-
-@lower_builtin(math.sqrt, Row)
-def _square_root(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    (blocks,) = _blocks(context, builder, signature, values)
-    return cgutils.pack_array(builder, [_call(builder, "sqrt", _BLOCK, one) for one in blocks])
+type_callable(operator.matmul)(lambda _: lambda v, u: row_among(v, u) and types.float32)
 
 
 @lower_builtin(operator.matmul, Row, Row)
 def _dot_product(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    flags = (*_FLAGS, "reassoc")  # the sum may be taken in any order
     pairs = zip(*_blocks(context, builder, signature, values), strict=True)
-    products = [builder.fmul(*pair, flags=flags) for pair in pairs]
-    total = reduce(lambda a, b: builder.fadd(a, b, flags=flags), products)
-    zero = ir.FloatType()(0)
-    return _call(builder, "vector.reduce.fadd", zero.type, zero, total, fastmath=flags)
+    products = [builder.fmul(*pair, flags=FLAGS) for pair in pairs]
+    add = partial(builder.fadd, flags=FLAGS)
+    # Two running sums, so that each addition need not wait for the last.
+    total = reduce(add, [reduce(add, half) for half in (products[::2], products[1::2]) if half])
+    zero, any_order = ir.FloatType()(0), (*FLAGS, "reassoc")
+    return call_llvm(builder, "vector.reduce.fadd", zero.type, zero, total, fastmath=any_order)

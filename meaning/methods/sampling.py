@@ -51,6 +51,10 @@ class Sampler:
         self._keep = keep_probability(corpus.counts, subsample).astype(np.float32)
         self._noise = _noise_table(noise_distribution(corpus.counts, noise_power))
         self._cuts = _batch_cuts(corpus.offsets)
+        #: How much of the text comes before each batch. As in gensim, it is counted in sentences.
+        self.shares_before = np.interp(
+            self._cuts, corpus.offsets, np.linspace(0, 1, len(corpus.offsets))
+        )
 
     def __len__(self) -> int:
         return len(self._cuts) - 1
@@ -71,7 +75,7 @@ class Sampler:
         shape = (len(kept), 1 + self._negatives)
         targets = self._noise.take(random.integers(len(self._noise), size=shape))
         targets[:, 0] = ids.take(kept)
-        return Batch(targets, starts, stops, first + sentence, np.zeros(shape[1], np.float32))
+        return Batch(targets, starts, stops, first + sentence)
 
 
 def _noise_table(chances: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from embedding_analysis import Vectors
 from meaning.methods import kernels
-from meaning.methods.compiling import run_compiled
+from meaning.methods.compiling import Loop, run_compiled
 from meaning.methods.corpus import Sentences, check_trainable, encode
 from meaning.methods.descent import (
     Learn,
@@ -23,6 +23,8 @@ from meaning.methods.sampling import Sampler
 ARCHITECTURES = {"skipgram": ("Skip-gram", kernels.skipgram), "cbow": ("CBOW", kernels.cbow)}
 #: The first learning rates of the original word2vec program.
 LEARNING_RATES = {"skipgram": 0.025, "cbow": 0.05}
+#: The most neighbours that share one update. Their steps add up, and too many would overshoot.
+MAX_INPUTS = 10
 
 
 class Update(NamedTuple):
@@ -73,7 +75,7 @@ def train_word2vec(
         contexts = Vectors(words, U["vector"][:, :dimensions], f"{name}, contexts")
         return TrainedVectors(words, W["vector"][:, :dimensions], name, contexts, history)
 
-    learn = predictor(loop, W, U, sampler, learning_rate)
+    learn = predictor(loop, W, U, sampler, learning_rate, epochs)
     for losses in descend(learn, len(sampler), epochs, workers, seed, name):
         history.append(losses)
         if after_epoch:
@@ -88,25 +90,33 @@ def one_update(v: ArrayLike, targets: ArrayLike, rate: float) -> Update:
     if np.ndim(v) != 1 or np.shape(targets)[1:] != (dimensions,):
         raise ValueError(f"Shapes {np.shape(v)} and {np.shape(targets)} are not (D,) and (n, D).")
     rows, zero = np.arange(len(U), dtype=np.uint32)[None], np.zeros(1, np.int64)
-    batch = kernels.Batch(rows, zero, zero, zero, np.zeros(len(U), np.float32))
-    loss = run_compiled(kernels.dbow, W, U, batch, np.float32(rate))
+    loss = run_batch(kernels.dbow, W, U, kernels.Batch(rows, zero, zero, zero), rate)
     return Update(W["vector"][0, :dimensions], U["vector"][:, :dimensions], loss)
 
 
 def predictor(
-    loop: Callable[..., float], W: np.ndarray, U: np.ndarray, sampler: Sampler, first_rate: float
+    loop: Loop, W: np.ndarray, U: np.ndarray, sampler: Sampler, first_rate: float, epochs: int
 ) -> Learn:
     """Return the function that learns from one batch, at a rate that falls steadily to zero."""
 
-    def learn(number: int, done: float, random: np.random.Generator) -> tuple[float, int]:
+    def learn(number: int, epoch: int, random: np.random.Generator) -> tuple[float, int]:
         batch = sampler.draw(number, random)
-        loss = run_compiled(loop, W, U, batch, np.float32(first_rate * (1 - done)))
+        done = (epoch + sampler.shares_before[number]) / epochs
+        loss = run_batch(loop, W, U, batch, first_rate * (1 - done))
         return loss, _examples(loop, batch)
 
     return learn
 
 
-def _examples(loop: Callable[..., float], batch: kernels.Batch) -> int:
+def run_batch(loop: Loop, W: np.ndarray, U: np.ndarray, batch: kernels.Batch, rate: float) -> float:
+    """Run one of the kernels' loops on a batch, at a desk of its own. Return the summed loss."""
+    vectors = np.zeros((MAX_INPUTS, W["vector"].shape[1]))
+    signs = np.where(np.arange(batch.targets.shape[1]) == 0, 1, -1)
+    tables = [vectors, vectors, np.zeros((MAX_INPUTS, len(signs))), signs[None]]
+    return run_compiled(loop, W, U, batch, kernels.Desk(*map(as_table, tables)), rate=rate)
+
+
+def _examples(loop: Loop, batch: kernels.Batch) -> int:
     if loop is kernels.dbow:
         return len(batch.targets)
     neighbours = batch.stops - batch.starts - 1
