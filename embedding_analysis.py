@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from meaning.ranking import CLOSE_CALL, contenders, ranking_table
 from meaning.sources import glove, stand_in, vector_files
 from meaning.sources.downloads import DataUnavailable
 
@@ -60,10 +61,6 @@ class Vectors:
     @cached_property
     def _lengths(self) -> np.ndarray:
         return np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix, dtype=np.float64))
-
-    @cached_property
-    def _key_column(self) -> pd.api.extensions.ExtensionArray:
-        return pd.Series(self.keys).array
 
     @cached_property
     def zero_rows(self) -> np.ndarray:
@@ -188,8 +185,6 @@ def parallelogram(v: Vectors, a: str, b: str, c: str, d: str) -> Parallelogram:
 
 # A search scans the table in float32, then settles all close calls in float64. So the order
 # does not depend on the processor, and exact ties stay in the table's order.
-_CLOSE_CALL = 1e-5
-_COLUMNS = pd.Index(["key", "similarity"])
 
 
 def nearest(
@@ -199,16 +194,11 @@ def nearest(
     if topn < 1:
         raise ValueError(f"topn must be at least 1, not {topn}.")
     direction, rough = _scan(v, point, exclude)
-    # The topn-th best of a sample is a floor under the topn-th best of all: no full sort needed.
-    rows = _contenders(rough, rough[:: max(1, len(v) // (256 * topn))], topn)
-    rows = rows[_contenders(rough[rows], rough[rows], topn)]
+    rows = contenders(rough, topn)
     exact = _exact_cosines(v, rows, direction)
-    best = np.argsort(-exact, kind="stable")[:topn]
-    # Naming the columns afterwards halves pandas' time, which is most of a small search.
-    found = {0: v._key_column.take(rows[best]), 1: exact[best]}
-    table = pd.DataFrame(found, pd.RangeIndex(len(best)), copy=False)
-    table.columns = _COLUMNS.copy()
-    return table
+    best = (-exact).argsort(kind="stable")[:topn]
+    keys = v.keys
+    return ranking_table([keys[row] for row in rows[best].tolist()], exact[best])
 
 
 def rank_of(v: Vectors, point: ArrayLike, key: str, exclude: Iterable[str] = ()) -> Rank:
@@ -218,10 +208,10 @@ def rank_of(v: Vectors, point: ArrayLike, key: str, exclude: Iterable[str] = ())
     if rough[row] == -np.inf:
         raise ValueError(f"{key!r} is an excluded input or a zero vector, so it has no rank.")
     gaps = rough - rough[row]
-    close = np.flatnonzero(np.abs(gaps) <= _CLOSE_CALL)
+    close = np.flatnonzero(np.abs(gaps) <= CLOSE_CALL)
     exact = _exact_cosines(v, close, direction)
     own = exact[close == row].item()
-    ahead = (gaps > _CLOSE_CALL).sum() + ((exact > own) | ((exact == own) & (close < row))).sum()
+    ahead = (gaps > CLOSE_CALL).sum() + ((exact > own) | ((exact == own) & (close < row))).sum()
     return Rank(int(ahead) + 1, own, int(np.isfinite(rough).sum()))
 
 
@@ -230,18 +220,14 @@ def _scan(v: Vectors, point: ArrayLike, exclude: Iterable[str]) -> tuple[np.ndar
     if direction.shape != v.matrix.shape[1:]:
         raise ValueError(f"Expected {v.matrix.shape[1]} numbers, not shape {direction.shape}.")
     rough = v.unit @ direction.astype(np.float32)
-    rough[[v.index(key) for key in ([exclude] if isinstance(exclude, str) else exclude)]] = -np.inf
+    for key in [exclude] if isinstance(exclude, str) else exclude:
+        rough[v.index(key)] = -np.inf
     rough[v.zero_rows] = -np.inf
     return direction, rough
 
 
-def _contenders(scores: np.ndarray, sample: np.ndarray, topn: int) -> np.ndarray:
-    floor = np.partition(sample, -topn)[-topn] if topn <= len(sample) else -np.inf
-    return np.flatnonzero(scores > floor - _CLOSE_CALL)
-
-
 def _exact_cosines(v: Vectors, rows: np.ndarray, direction: np.ndarray) -> np.ndarray:
-    return (normalise(np.ascontiguousarray(v.matrix[rows])) * direction).sum(axis=1).clip(-1, 1)
+    return ((v.matrix[rows] * direction).sum(axis=1) / v._lengths[rows]).clip(-1.0, 1.0)
 
 
 # Word vectors

@@ -91,6 +91,26 @@ def test_search_and_rank_agree_with_sorting_everything(seed, size, topn):
         assert rank == pytest.approx((place + 1, scores[order[place]], len(order)))
 
 
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dimensions", [3, 50, 301])
+def test_equal_rows_keep_the_tables_order(order, dimensions):
+    point, row = np.random.default_rng(dimensions).normal(size=(2, dimensions))
+    v = ea.Vectors(map(str, range(37)), np.array([row] * 37, order=order))
+    assert tuple(ea.nearest(v, point, 37)["key"]) == v.keys
+
+
+@pytest.mark.parametrize("keys", [["a", "b", "c"], [1873, 1907, 1929]])
+def test_a_result_is_an_ordinary_table_of_its_own(keys):
+    v = ea.Vectors(keys, [[1, 0], [0, 1], [3, 4]])
+    expected = pd.DataFrame({"key": [keys[2], keys[1]], "similarity": [0.6, 0.0]})
+    for _ in range(2):
+        found = ea.most_similar(v, keys[0])
+        pd.testing.assert_frame_equal(found, expected)
+        found.loc[0] = [keys[0], 2.0]
+        found.columns.name = found.index.name = "changed"
+        found.insert(0, "rank", [1, 2])
+
+
 def test_a_zero_vector_has_no_cosine_and_no_rank():
     v = ea.Vectors("abcz", [[1, 0], [0, 1], [1, 1], [0, 0]])
     for call in [
