@@ -1,6 +1,8 @@
 """The site, its slides and the pages of `meaning run`, read from disk by a real browser."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -186,3 +188,15 @@ def test_rebuilding_keeps_edits_and_never_publishes_source_text(own_site, tmp_pa
     assert outcome.kept == ["index.html"] and "lessons/01_own.html" in outcome.written
     assert (tmp_path / "site" / "index.html").read_text() == "my home page"
     assert not any(b"opyrighted" in path.read_bytes() for path in tmp_path.glob("site/**/*.html"))
+
+
+def test_building_the_site_unpickles_nothing(tmp_path):
+    code = """if __name__ == "__main__":
+        import sys
+        from meaning.cli import main
+
+        sys.addaudithook(lambda event, _: event == "pickle.find_class" and print("unpickled"))
+        main()
+    """
+    printed = subprocess.check_output([sys.executable, "-c", code, "site", tmp_path], text=True)
+    assert (tmp_path / "index.html").exists() and "unpickled" not in printed

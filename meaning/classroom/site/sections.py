@@ -43,7 +43,15 @@ def _add_plotly(app: Sphinx, page: str, template: str, context: dict[str, Any], 
         app.add_js_file("plotly.min.js")
 
 
+def _keep_contents_in_memory(app: Sphinx, tree: nodes.document) -> None:
+    """Sphinx would read the home page's tree back from a pickle, and the course loads none."""
+    if app.env.docname == app.config.root_doc:
+        kept = tree.deepcopy()
+        app.connect("write-started", lambda *_: setattr(app.env, "master_doctree", kept))
+
+
 def setup(app: Sphinx) -> None:
     app.add_source_suffix(".rendered", "rendered")
     app.add_source_parser(RenderedPage)
+    app.connect("doctree-read", _keep_contents_in_memory)
     app.connect("html-page-context", _add_plotly)
