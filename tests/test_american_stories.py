@@ -111,18 +111,32 @@ class Hub(Handler):
         self.reply(200, [{"type": "directory", "path": "1873"}, entry], **more)
 
 
-def test_only_the_years_asked_for_are_downloaded_once_and_checked(archive, tmp_path, monkeypatch):
+@pytest.fixture
+def hub(archive, tmp_path, monkeypatch):
     with serve(Hub) as hub:
         paths = sorted(archive.rglob("*.parquet"))
         hub.files = {path.relative_to(archive).as_posix(): path.read_bytes() for path in paths}
         hub.fetched, hub.cut = [], None
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
         monkeypatch.setenv("CACHE_DIR", str(tmp_path / "cache"))
-        with pytest.raises(DataUnavailable, match="OFFLINE"):
-            found(years=[1874])
-        monkeypatch.setenv("OFFLINE", "0")
-        assert found(years=[1874]) == found(years=[1874]) == [4]
-        assert hub.fetched == ["data/1874-00000-of-00001-abc.parquet"]
-        hub.cut = 100
-        with pytest.raises(DataUnavailable, match="digest does not match"):
-            found(years=[1873])
+        yield hub
+
+
+def test_only_the_years_asked_for_are_downloaded_once_and_checked(hub, monkeypatch):
+    with pytest.raises(DataUnavailable, match="OFFLINE"):
+        found(years=[1874])
+    monkeypatch.setenv("OFFLINE", "0")
+    assert found(years=[1874]) == found(years=[1874]) == [4]
+    assert hub.fetched == ["data/1874-00000-of-00001-abc.parquet"]
+    hub.cut = 100
+    with pytest.raises(DataUnavailable, match="digest does not match"):
+        found(years=[1873])
+
+
+def test_offline_a_whole_cached_year_is_read_and_part_of_one_is_refused(hub, monkeypatch):
+    monkeypatch.setenv("OFFLINE", "0")
+    assert found(ids=[IDS[0]]) == [0] and found(years=[1874]) == [4]
+    monkeypatch.setenv("OFFLINE", "1")
+    assert found(years=[1874]) == [4]
+    with pytest.raises(DataUnavailable, match="OFFLINE"):
+        found(years=[1873])  # the search for one id stopped before that year's second file

@@ -1,9 +1,11 @@
 """Pick articles out of American Stories (Dell et al. 2023, CC BY 4.0), a batch at a time."""
 
 import hashlib
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -179,13 +181,29 @@ def _local_shards(folder: Path, years: list[int]) -> list[Path]:
 
 def _hub_shards(years: list[int]) -> Iterator[Path]:
     hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    digests = _list_hub(f"{hub}/api/datasets/{REPOSITORY}/tree/main?recursive=true")
+    folder = config("CACHE_DIR") / "american-stories"
+    listing = f"{hub}/api/datasets/{REPOSITORY}/tree/main?recursive=true"
+    digests = _latest_listing(listing, folder / "listing.json")
     for name in _of_years(digests, years, REPOSITORY):
         # Named by digest, so a file that the archive has since replaced is not reused.
         year = _SHARD.sub(r"\1", name)
-        target = config("CACHE_DIR") / "american-stories" / year / f"{digests[name]}.parquet"
+        target = folder / year / f"{digests[name]}.parquet"
         url = f"{hub}/datasets/{REPOSITORY}/resolve/main/{name}"
         yield download(url, target, partial(_has_digest, digests[name]), _ADVICE)
+
+
+def _latest_listing(url: str, kept: Path) -> dict[str, str]:
+    """Ask the hub. Without it, its last answer says which files make up a year."""
+    try:
+        digests = _list_hub(url)
+    except DataUnavailable:
+        if not kept.exists():
+            raise
+        return json.loads(kept.read_bytes())
+    # A class's shared cache may be read-only.
+    with suppress(OSError), atomic_write(kept) as scratch:
+        scratch.write_text(json.dumps(digests), encoding="utf-8")
+    return digests
 
 
 def _list_hub(url: str) -> dict[str, str]:
