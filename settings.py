@@ -45,6 +45,8 @@ def config(name: str) -> Path | None:
     if name not in defaults:
         raise KeyError(f"No setting {name!r}. The settings are BASE_DIR, {', '.join(defaults)}.")
     value = os.path.expandvars(_lookup(name))  # dotenv expands ${HOME}, but not $HOME
+    if sys.getfilesystemencoding() == "ascii":  # such a locale cannot spell an accent from .env
+        value = os.fsdecode(value.encode(errors="surrogateescape"))
     return (base / Path(value).expanduser()).resolve() if value else defaults[name]()
 
 

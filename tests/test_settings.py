@@ -1,10 +1,13 @@
 """Settings come from the environment, then .env, then defaults."""
 
+import os
+import subprocess
 import sys
 
 import pytest
 
 from settings import COURSE_DIR, config, private_cache_dir
+from tests.test_installation import ASCII_LOCALE
 
 
 @pytest.fixture
@@ -40,6 +43,13 @@ def test_the_working_directory_does_not_matter(base, monkeypatch, tmp_path_facto
 def test_env_files_as_people_save_them(base, line, encoding):
     (base / ".env").write_bytes(line.encode(encoding))
     assert config("CACHE_DIR") == base / "my café"
+
+
+def test_an_accented_path_is_found_under_an_ascii_locale(base):
+    (base / ".env").write_text("CACHE_DIR=café\n", encoding="utf-8")
+    code = "from settings import config; config('CACHE_DIR').mkdir()"
+    subprocess.run([sys.executable, "-c", code], env=os.environ | ASCII_LOCALE, check=True)
+    assert (base / "café").is_dir()
 
 
 @pytest.mark.parametrize(
