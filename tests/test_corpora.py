@@ -25,6 +25,12 @@ def test_gazette_keeps_english_news_from_a_broken_file():
     ]
 
 
+def test_gazette_loses_nothing_after_a_curly_quote():
+    items = '<div type="item”><p>One.</p></div><div type="item"><p>Two.</p></div>'
+    issue = f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{items}</TEI>'.encode()
+    assert [d.text for d in gazette.documents("1907-05-03.xml", issue)] == ["One.", "Two."]
+
+
 def test_reuters_loses_its_markup_and_keeps_flashes_empty():
     file = (
         b'<REUTERS ID="1"><DATE> 2-MAR-1987 09:00</DATE><PLACES><D>uk</D><D>usa</D></PLACES>'

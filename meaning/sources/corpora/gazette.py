@@ -14,7 +14,9 @@ _NOT_ENGLISH_NEWS = etree.XPath(
 
 def documents(path: str, content: bytes) -> list[Document]:
     """Return the English news items of one issue, without their tables."""
-    # Nine issues are not well-formed XML.
+    # Eight issues close an attribute with a curly quote, and what the parser would save from that
+    # differs between its versions. One more lacks an end tag.
+    content = content.replace('"item”>'.encode(), b'"item">')
     parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True)
     issue = etree.fromstring(content, parser)
     etree.strip_elements(issue, "{*}table", with_tail=False)
