@@ -51,6 +51,7 @@ def assert_same(v, words=WORDS, matrix=MATRIX):
         pytest.param(lambda s: s.replace("\n", "\n\n"), id="blank-lines"),
         pytest.param(lambda s: s.rstrip(), id="no-final-newline"),
         pytest.param(lambda s: gzip.compress(s.encode()), id="gzip-under-another-name"),
+        pytest.param(lambda s: b"".join(gzip.compress(c.encode()) for c in s), id="gzip-in-parts"),
     ],
 )
 def test_text_variants_read_alike(load, header, change):
@@ -96,6 +97,8 @@ def test_a_repeated_word_keeps_its_first_vector(load):
         ("a,1,2\nb,3,4\n", "line 1 is not a word followed by numbers"),
         ("", "empty"),
         (gzip.compress(CLEAN.encode())[:-20], "cut off"),
+        (gzip.compress(CLEAN.encode())[:-8] + bytes(8), "damaged"),
+        (gzip.compress(b"")[:10] + b"\xff" * 40, "damaged"),
         (pickle.dumps(MATRIX), "pickle"),
         ("5 100000\na 1 2 3\n", "limit"),
         ("99999999999 300\na 1 2 3\n", "limit"),
