@@ -3,12 +3,14 @@
 A benchmark is a module in this folder with a `run()` generator that yields `Row`s.
 """
 
+import gc
 import threading
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import psutil
+import pyarrow as pa
 
 
 class Measurement(NamedTuple):
@@ -29,6 +31,7 @@ class Row(NamedTuple):
 
 def measure(work: Callable[[], Any], repeats: int = 1) -> Measurement:
     """Call `work`, and keep the best time and the highest memory of `repeats` calls."""
+    _return_freed_memory()
     process, finished = psutil.Process(), threading.Event()
     readings = [_resident(process)]
 
@@ -50,6 +53,13 @@ def measure(work: Callable[[], Any], repeats: int = 1) -> Measurement:
         finished.set()
         watcher.join()
     return Measurement(min(times), (max(readings) - readings[0]) / 1e6, result)
+
+
+def _return_freed_memory() -> None:
+    """Otherwise a job would reuse it unseen. Arrow's system pool asks the C library to let go."""
+    gc.collect()
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
 
 
 def _resident(process: psutil.Process) -> int:

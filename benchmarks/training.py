@@ -46,12 +46,10 @@ print(*measure(train)[:2])
 """
 
 
-def gensim_words(
-    sentences: Tokens, architecture: str, epochs: int, workers: int, seed: int
-) -> ea.Vectors:
-    """gensim's other defaults are ours: 100 dimensions, window 5, 5 negatives, min_count 5."""
+def gensim_words(sentences: Tokens, architecture: str, workers: int, seed: int) -> ea.Vectors:
+    """gensim's defaults are ours: 100 dimensions, and 5 for window, negatives, epochs and count."""
     skipgram, rate = architecture == "skipgram", LEARNING_RATES[architecture]
-    model = Word2Vec(sentences, sg=skipgram, alpha=rate, epochs=epochs, workers=workers, seed=seed)
+    model = Word2Vec(sentences, sg=skipgram, alpha=rate, workers=workers, seed=seed)
     return ea.Vectors(model.wv.index_to_key, model.wv.vectors)
 
 
@@ -61,11 +59,8 @@ def scores(v: ea.Vectors) -> list[float]:
     return [google["correct"] / google["answered"], *(rating.spearman for rating in ratings)]
 
 
-def summary(*runs: Measurement) -> str:
-    table = np.array([scores(run.result) for run in runs])
-    if len(runs) == 1:
-        return ", ".join(f"{score:.3f}" for score in table[0])
-    return ", ".join(f"{column.mean():.3f} ± {column.std(ddof=1):.3f}" for column in table.T)
+def summary(run: Measurement) -> str:
+    return ", ".join(f"{score:.3f}" for score in scores(run.result))
 
 
 def first_call() -> Measurement:
@@ -76,43 +71,33 @@ def first_call() -> Measurement:
     return Measurement(seconds, megabytes, None)
 
 
-def word_rows(texts: list[str], epochs: int, in_depth: bool) -> Iterator[Row]:
+def word_rows(texts: list[str], with_first_call: bool) -> Iterator[Row]:
     sentences = split_sentences(texts)
-    words = f"{sum(map(len, sentences)) / 1e6:.1f}M words"
-    size = f"{words}, {epochs} epoch{'s' * (epochs > 1)}"
+    size = f"{sum(map(len, sentences)) / 1e6:.1f}M words"
     peer_times = {}
     for architecture, (method, _) in ARCHITECTURES.items():
         train_word2vec(sentences[:2000], architecture=architecture, epochs=1)  # compile
-        runs = []
-        for seed, workers in enumerate([1, 2, 2] if in_depth else [1, 2]):
-            settings = {"architecture": architecture, "epochs": epochs, "workers": workers}
+        for seed, workers in enumerate([1, 2, 2]):
+            settings = {"architecture": architecture, "workers": workers, "seed": seed}
             ours, peer = (
-                measure(partial(train, sentences, seed=seed, **settings))
+                measure(partial(train, sentences, **settings))
                 for train in (train_word2vec, gensim_words)
             )
-            runs.append((ours, peer))
-            if seed < 2:
-                note = f"scores {summary(ours)}; gensim {summary(peer)}"
-                yield Row(
-                    f"{method}, {workers} worker{'s' * (workers > 1)}", size, ours, peer, note
-                )
-        peer_times[architecture] = runs[0][1]
-        if in_depth:
-            our_runs, peer_runs = zip(*runs, strict=True)
-            note = f"mean ± s.d. of 3 seeds: {summary(*our_runs)}; gensim {summary(*peer_runs)}"
-            yield Row(f"{method}, 2 workers, another seed", size, *runs[-1], note)
+            peer_times[architecture, workers] = peer
+            note = f"seed {seed}: {summary(ours)}; gensim {summary(peer)}"
+            yield Row(f"{method}, {workers} worker{'s' * (workers > 1)}", size, ours, peer, note)
 
-    skipgram = peer_times["skipgram"]
-    if in_depth:
+    skipgram = peer_times["skipgram", 1]
+    if with_first_call:
         note = "new process, empty cache, importing numba included"
         yield Row("Skip-gram, very first call", size, first_call(), skipgram, note)
     counted = measure(lambda: train_ppmi_svd(split_sentences(texts)))
-    note = f"scores {summary(counted)}; the peer is gensim's skip-gram, 1 worker, {size}"
-    yield Row("Text to PPMI + SVD", words, counted, skipgram, note)
+    note = f"scores {summary(counted)}; the peer is gensim's skip-gram with 1 worker"
+    yield Row("Text to PPMI + SVD", size, counted, skipgram, note)
     train_glove(sentences[:2000], epochs=1)  # compile
-    glove = measure(partial(train_glove, sentences, epochs=3 * epochs))
+    glove = measure(partial(train_glove, sentences))
     note = f"scores {summary(glove)}; gensim does not train GloVe"
-    yield Row("GloVe, 1 worker", f"{words}, {3 * epochs} epochs", glove, None, note)
+    yield Row("GloVe, 1 worker", size, glove, None, note)
 
 
 def our_documents(documents: Tokens, **settings: int) -> np.ndarray:
@@ -157,7 +142,7 @@ def larger_corpus() -> list[str]:
 
 def run() -> Iterator[Row]:
     addresses = load_addresses()["text"].tolist()
-    yield from word_rows(addresses, epochs=5, in_depth=True)
-    yield from word_rows(larger_corpus(), epochs=1, in_depth=False)
+    yield from word_rows(addresses, with_first_call=True)
+    yield from word_rows(larger_corpus(), with_first_call=False)
     yield from document_rows(addresses, count=2_000, epochs=20)
     yield from document_rows(addresses, count=10_000, epochs=10)

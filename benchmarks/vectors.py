@@ -84,7 +84,7 @@ def searching(v, random):
     }
     for job, (our_query, their_query) in jobs.items():
         ours, peer = (
-            measure(lambda query=query: [query(*triple) for triple in triples], 3)
+            measure(lambda query=query: [query(*triple) for triple in triples], 7)
             for query in [our_query, their_query]
         )
         same = sum(
