@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from numpy import ndarray
 
 from meaning.methods.compiling import inner
-from meaning.methods.rows import read, write, zero_row
+from meaning.methods.rows import prefetch, read, write, zero_row
 
 
 class Desk(NamedTuple):
@@ -79,11 +79,21 @@ def skipgram(W: ndarray, U: ndarray, batch: Batch, desk: Desk, rate: float) -> f
     return total
 
 
+@inner
+def fetch_ahead(W: ndarray, U: ndarray, targets: ndarray, i: int) -> None:
+    """Send early for the next rows, which another worker's core may hold. No number changes."""
+    last = len(targets) - 1
+    prefetch(W, targets[min(i + 6, last), 0])  # the next word to enter a window of five
+    for t in range(targets.shape[1]):
+        prefetch(U, targets[min(i + 1, last), t])
+
+
 def cbow(W: ndarray, U: ndarray, batch: Batch, desk: Desk, rate: float) -> float:
     """The mean of a window's words predicts the word at its centre."""
     targets, starts, stops, _ = batch
     total = 0.0
     for i in range(len(targets)):
+        fetch_ahead(W, U, targets, i)
         neighbours, summed = stops[i] - starts[i] - 1, zero_row(W)
         if neighbours == 0:
             continue

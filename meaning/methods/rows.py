@@ -91,6 +91,23 @@ def write(_: Any, table: Any, index: Any, value: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, table: Any, index: Any) -> Any:
+    """Tell the processor that a row will soon be changed, so that it starts to fetch it."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        byte, number = cgutils.voidptr_t, ir.IntType(32)
+        start = builder.bitcast(_address(context, builder, signature, values), byte)
+        kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
+        for_writing, nearest_cache, as_data = number(1), number(3), number(1)
+        for offset in range(0, table.dtype.size, _LINE_BYTES):
+            line = builder.gep(start, [number(offset)])
+            builder.call(hint, [line, for_writing, nearest_cache, as_data])
+
+    return types.void(table, index), generate
+
+
+@intrinsic
 def zero_row(_: Any, table: Any) -> Any:
     """Return zeros, as many as a row of the table has."""
     row = _row_of(table)
